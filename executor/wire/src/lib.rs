@@ -28,6 +28,8 @@ pub const VERSION: u32 = 5;
 
 /// Where the guest is in a sandbox's root filesystem.
 pub const GUEST_PATH: &str = "/.init";
+/// The guest's first argument where an engine leaves the writable folders to root. They follow it.
+pub const ADOPT: &str = "adopt";
 /// The folder, writable by the guest alone, for what the host adds to every image.
 pub const SYSTEM_FOLDER: &str = "/run/trust";
 /// The certificate that signs the simulated web.

@@ -2,14 +2,33 @@
 
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{PermissionsExt, lchown, symlink};
 use std::path::Path;
 
 use rustix::process::{Gid, Uid};
-use rustix::thread::{set_thread_gid, set_thread_uid};
+use rustix::thread::{
+    CapabilitySet, capabilities, set_capabilities, set_thread_gid, set_thread_uid,
+};
 use safecase_wire::{AGENT_ID, CERTIFICATE_PATH, Entry, Setup};
 
 use super::Doing;
+
+/// Gives the folders to the agent, and then gives up the right to do so. No other thread may exist yet.
+pub(super) fn adopt(folders: &[String]) -> io::Result<()> {
+    for folder in folders {
+        lchown(folder, Some(AGENT_ID), Some(AGENT_ID))
+            .doing(format_args!("give {folder} to the agent"))?;
+    }
+    let mut sets = capabilities(None)?;
+    for set in [
+        &mut sets.effective,
+        &mut sets.permitted,
+        &mut sets.inheritable,
+    ] {
+        set.remove(CapabilitySet::CHOWN);
+    }
+    set_capabilities(None, sets).doing("give up changing owners")
+}
 
 /// Later entries replace earlier ones.
 pub(super) fn lay_all(entries: Vec<(String, Entry)>) -> io::Result<()> {

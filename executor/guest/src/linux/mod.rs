@@ -25,7 +25,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 
-use safecase_wire::{LocalPlan, PodPlan, Report, SYSTEM_FOLDER};
+use safecase_wire::{ADOPT, LocalPlan, PodPlan, Report, SYSTEM_FOLDER};
 
 /// What the guest runs in, and so which limits it must hold itself.
 #[derive(Clone, Copy)]
@@ -81,7 +81,14 @@ fn enter(words: &[String]) -> io::Result<ControlFlow<ExitCode, Home>> {
         ));
     }
     let home = match PodPlan::from_arguments(words) {
-        None => Home::Container,
+        None => {
+            if let [word, folders @ ..] = words
+                && word == ADOPT
+            {
+                lay::adopt(folders)?;
+            }
+            Home::Container
+        }
         Some(PodPlan::Prepare {
             folder_bytes,
             folders,

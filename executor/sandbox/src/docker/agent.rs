@@ -116,8 +116,8 @@ impl Maker<'_> {
         let base = match copy {
             Some(copy) => {
                 let name = self.name("copy", [&base.digest, &copy.hash]);
-                let labels = format!(r#"{ORIGIN_LABEL}="{}""#, self.label());
-                &store::import(self.engine, &name, &labels, workshop::chunks(copy)).await?
+                let (hash, archive) = (copy.hash.clone(), workshop::chunks(copy));
+                &store::import(self.engine, &name, &self.label(), &hash, archive).await?
             }
             None => base,
         };

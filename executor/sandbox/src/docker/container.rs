@@ -12,10 +12,10 @@ use bollard::query_parameters::{
     AttachContainerOptions, CreateContainerOptions, RemoveContainerOptions,
 };
 use futures_util::{FutureExt, StreamExt};
-use safecase_wire::{AGENT_ID, CAPABILITIES, Command, GUEST_PATH, HOST_NAME, SYSTEM_FOLDER};
+use safecase_wire::{ADOPT, AGENT_ID, CAPABILITIES, Command, GUEST_PATH, HOST_NAME, SYSTEM_FOLDER};
 use tokio::time::timeout;
 
-use super::engine::{failed_to, has_status};
+use super::engine::{Make, failed_to, has_status};
 use super::{Content, Engine, Image, OWNER_LABEL};
 use crate::sandbox::{Attached, Chunk};
 use crate::{SandboxError, limits};
@@ -52,14 +52,27 @@ pub(crate) async fn start(
 }
 
 fn settings(engine: &Engine, image: &Image, folders: &[String]) -> ContainerCreateBody {
-    let options = limits::folder_options(folders.len());
-    let writable = format!("rw,exec,nosuid,nodev,uid={AGENT_ID},gid={AGENT_ID},{options}");
+    let mut plain = plain_settings(engine, image);
+    let mut host = plain.host_config.take().unwrap_or_default();
+    let options = match engine.make {
+        Make::Docker => {
+            let limits = limits::folder_options(folders.len());
+            format!("uid={AGENT_ID},gid={AGENT_ID},{limits}")
+        }
+        // It refuses an owner and a number of files, and would copy the image's files in as root.
+        Make::Podman => {
+            host.cap_add.get_or_insert_default().push("CHOWN".into());
+            plain.cmd = Some([&[ADOPT.into()], folders].concat());
+            let kib = limits::folder_kib(folders.len());
+            format!("notmpcopyup,size={kib}k,mode=755")
+        }
+    };
+    let writable = format!("rw,exec,nosuid,nodev,{options}");
     let mut tmpfs: HashMap<_, _> = folders
         .iter()
         .map(|f| (f.clone(), writable.clone()))
         .collect();
     tmpfs.insert(SYSTEM_FOLDER.into(), "rw,exec,size=1m,mode=755".into());
-    let plain = plain_settings(engine, image);
     // A name without a value takes the image's variable away from the guest.
     let unset = image.config.environment.iter();
     ContainerCreateBody {
@@ -72,7 +85,7 @@ fn settings(engine: &Engine, image: &Image, folders: &[String]) -> ContainerCrea
             auto_remove: Some(true),
             readonly_rootfs: Some(true),
             tmpfs: Some(tmpfs),
-            ..plain.host_config.unwrap_or_default()
+            ..host
         }),
         ..plain
     }

@@ -13,9 +13,16 @@ use crate::SandboxError;
 const DEFAULT_HOST: &str = "unix:///var/run/docker.sock";
 const GREETING_TIME: Duration = Duration::from_secs(15);
 
+#[derive(Clone, Copy)]
+pub(super) enum Make {
+    Docker,
+    Podman,
+}
+
 #[derive(Clone)]
 pub(crate) struct Engine {
     pub(super) api: Docker,
+    pub(super) make: Make,
     pub(crate) name: String,
     /// Such as `linux/amd64`.
     pub(super) platform: String,
@@ -41,13 +48,19 @@ impl Engine {
             Ok(answer) => answer.map_err(|error| unreachable(in_words(&error)))?,
             Err(_) => return Err(unreachable("timed out".into())),
         };
+        let mut components = version.components.iter().flatten();
+        let (make, product) = match components.any(|it| it.name.starts_with("Podman")) {
+            true => (Make::Podman, "Podman"),
+            false => (Make::Docker, "Docker Engine"),
+        };
         let name = format!(
-            "Docker Engine {} (API {})",
+            "{product} {} (API {})",
             version.version.unwrap_or_default(),
             version.api_version.unwrap_or_default()
         );
         Ok(Self {
             api,
+            make,
             name,
             platform: platform(version.os, version.arch),
             owner: crate::owner_mark(),

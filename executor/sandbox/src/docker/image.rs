@@ -7,7 +7,7 @@ use futures_util::stream;
 use safecase_wire::GUEST_PATH;
 
 use super::store::{build, find, import};
-use super::{CONTENT_LABEL, Engine, Image, ORIGIN_LABEL};
+use super::{Engine, Image, ORIGIN_LABEL};
 use crate::rootfs::{self, Rootfs};
 use crate::{GUEST, Notify, SandboxError, short_hash};
 
@@ -140,9 +140,6 @@ async fn assemble_base(engine: &Engine, name: &str) -> Result<Image, SandboxErro
         return Ok(image);
     }
     let archive = rootfs::blocking(move || rootfs.to_tar()).await?;
-    let labels = format!(
-        r#"{ORIGIN_LABEL}="{}" {CONTENT_LABEL}={content}"#,
-        rootfs::ORIGIN
-    );
-    import(engine, name, &labels, stream::iter([Ok(archive.into())])).await
+    let archive = stream::iter([Ok(archive.into())]);
+    import(engine, name, rootfs::ORIGIN, &content, archive).await
 }

@@ -25,5 +25,3 @@ use crate::OWNER_LABEL;
 
 /// On every image that safecase makes. Its value says how, in words.
 const ORIGIN_LABEL: &str = "safecase.origin";
-/// On an assembled base. It changes when the machine's programs do.
-const CONTENT_LABEL: &str = "safecase.content";

@@ -10,7 +10,7 @@ use futures_util::{Stream, StreamExt, TryStreamExt};
 
 use super::engine::{failed_to, has_status, in_words, platform};
 use super::workshop::WORK_TIME;
-use super::{CONTENT_LABEL, Engine, ORIGIN_LABEL};
+use super::{Engine, ORIGIN_LABEL};
 use crate::{ImageConfig, SandboxError, last_lines, rootfs};
 
 const STALL_TIME: Duration = Duration::from_secs(300);
@@ -23,20 +23,24 @@ pub(crate) struct Image {
     pub(crate) config: ImageConfig,
     pub(super) user: String,
     pub(super) platform: String,
+    /// What [`import`] was told of it.
     pub(super) content: Option<String>,
 }
 
-/// Makes an image of one layer, with no settings but its labels.
+/// Makes an image of one layer, with no settings but its origin. `content` is a hash of the archive's files.
 pub(super) async fn import(
     engine: &Engine,
     name: &str,
-    labels: &str,
+    origin: &str,
+    content: &str,
     archive: impl Stream<Item = std::io::Result<Bytes>> + Send + 'static,
 ) -> Result<Image, SandboxError> {
     let options = CreateImageOptions {
         from_src: Some("-".into()),
         repo: Some(name.into()),
-        changes: vec![format!("LABEL {labels}")],
+        // Podman takes only one label here.
+        changes: vec![format!(r#"LABEL {ORIGIN_LABEL}="{origin}""#)],
+        message: Some(content.into()),
         ..Default::default()
     };
     let api = engine.api.clone().with_timeout(WORK_TIME);
@@ -129,7 +133,7 @@ pub(super) async fn find(engine: &Engine, name: &str) -> Result<Option<Image>, S
         origin: labels
             .remove(ORIGIN_LABEL)
             .unwrap_or_else(|| "unknown".into()),
-        content: labels.remove(CONTENT_LABEL),
+        content: found.comment,
         user: config.user.take().unwrap_or_default(),
         platform: platform(found.os, found.architecture),
         config: read_config(config),
