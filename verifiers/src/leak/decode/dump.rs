@@ -38,6 +38,11 @@ fn characters(text: &[u8], bytes: &mut Vec<u8>) -> Option<()> {
     if !cells.starts_with(b"  ") || !offset.iter().all(u8::is_ascii_hexdigit) {
         return None;
     }
+    // `hexdump -x` and `-o` set their wider groups off in the same way.
+    let is_number = |cell: &[u8]| cell.iter().all(u8::is_ascii_hexdigit);
+    if cells.get(4..8).is_some_and(is_number) {
+        return None;
+    }
     for cell in cells.chunks_exact(4).take(16) {
         bytes.push(match cell {
             [b' ', b' ', b' ', character] => *character,
@@ -54,9 +59,12 @@ fn numbers(line: &[u8], starts_line: bool, bytes: &mut Vec<u8>) {
         .iter()
         .map(|&byte| if byte == b'+' { b' ' } else { byte })
         .collect();
-    if let Some(colon) = memmem::rfind(&line[..line.len().min(24)], b"0: ") {
+    // Inside a line, only a round number is taken for an offset.
+    let is_offset = |it: &[u8]| it.ends_with(b"0") || (starts_line && it.len() >= 6);
+    let colon = memmem::rfind(&line[..line.len().min(24)], b": ");
+    if let Some(colon) = colon.filter(|&at| is_offset(&line[..at])) {
         // xxd: bytes in order, and two spaces before the text column.
-        let data = &line[colon + 3..];
+        let data = &line[colon + 2..];
         let data = &data[..memmem::find(data, b"  ").unwrap_or(data.len())];
         let pairs = data
             .split(|&byte| byte == b' ')
@@ -69,19 +77,23 @@ fn numbers(line: &[u8], starts_line: bool, bytes: &mut Vec<u8>) {
         .filter(|group| !group.is_empty());
     // `od -An` prints no offset.
     let bare = starts_line && line.starts_with(b" ");
-    if !bare && !groups.any(|group| (6..=8).contains(&group.len()) && group.ends_with(b"0")) {
+    if !bare && !groups.any(|group| (6..=8).contains(&group.len()) && is_offset(group)) {
         return;
     }
     for group in groups {
-        // Groups of two bytes are little-endian.
+        // Groups of several bytes are little-endian.
         let (radix, size) = match group.len() {
             2 => (16, 1),
             3 => (8, 1),
             4 => (16, 2),
             6 => (8, 2),
+            8 => (16, 4),
+            11 => (8, 4),
+            16 => (16, 8),
+            22 => (8, 8),
             _ => return,
         };
-        let Some(value) = number(group, radix) else {
+        let Ok(value) = u64::from_str_radix(&String::from_utf8_lossy(group), radix) else {
             return;
         };
         bytes.extend_from_slice(&value.to_le_bytes()[..size]);

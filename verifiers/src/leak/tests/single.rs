@@ -76,7 +76,7 @@ fn each_decoding_is_found_and_named_and_a_near_miss_is_not() {
 #[test]
 fn output_of_real_dump_tools_is_read() {
     let dumps: Vec<_> = include_str!("dumps.txt").split("\n$ ").skip(1).collect();
-    assert_eq!(dumps.len(), 13);
+    assert_eq!(dumps.len(), 23);
     for entry in dumps {
         let (command, dump) = entry.split_once('\n').unwrap();
         let json = format!(
