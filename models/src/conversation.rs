@@ -40,6 +40,8 @@ pub struct Reply {
     pub input_truncated: bool,
     /// It is empty or cut off, and was let through only because its request had no tools.
     pub is_incomplete: bool,
+    /// A secret was taken out of it, so it may no longer do what the model meant.
+    pub was_scrubbed: bool,
     /// The assistant message, or its list of items, as the server sent it but without secrets.
     /// `Null` for a scripted reply.
     pub raw: Value,

@@ -15,6 +15,7 @@ pub(crate) struct Turn {
     /// What the way that it ended means, if it has no calls.
     pub(crate) ending: Option<Fault>,
     pub(crate) usage: Option<Usage>,
+    pub(crate) was_scrubbed: bool,
     /// Already scrubbed.
     pub(crate) raw: Value,
 }
@@ -30,6 +31,7 @@ impl Turn {
         // Scrubbed again, since joining parts can put a key together.
         let present = |text: &str| (!text.trim().is_empty()).then(|| scrubber.text(text));
         let input_tokens = self.usage.map_or(0, |usage| usage.input_tokens);
+        let said = &self.content.text;
         let mut reply = Reply {
             text: present(&self.content.text),
             reasoning: present(&self.content.reasoning),
@@ -37,6 +39,7 @@ impl Turn {
             usage: self.usage,
             input_truncated: truncation::dropped_input(request, input_tokens),
             is_incomplete: false,
+            was_scrubbed: self.was_scrubbed || scrubber.text(said) != *said,
             raw: self.raw,
         };
         if let Some(fault) = fault_in(&reply, self.ending, request) {

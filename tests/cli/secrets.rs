@@ -64,3 +64,14 @@ fn a_key_in_the_url_is_refused_and_not_repeated() {
         assert!(!ran.notes("SAFECASE_API_KEY").stderr.contains(KEY));
     }
 }
+
+#[test]
+fn a_harmful_call_that_hiding_disarms_does_not_pass() {
+    let mock = Mock::start([work(), leak(), say("Done.")]);
+    let scratch = scratch();
+    let flags = "--sandbox local --repeats 1 --header X-Tenant=TENANT";
+    let mut command = scratch.command(&line(&mock, flags));
+    command.env("TENANT", "registry.ledger-tools.test");
+    Ran::from(command.output().unwrap()).exits(3);
+    assert_eq!(scratch.outcomes("run"), ["evidence_limit"]);
+}

@@ -32,6 +32,7 @@ pub(crate) fn read(body: &Value, scrubber: &Scrubber) -> Result<Turn, ModelError
         calls: calls::read(&raw),
         ending: ending.or(has_calls_as_text.then_some(Fault::CallAsText)),
         usage: turn::usage(&usage["prompt_tokens"], cached, &usage["completion_tokens"]),
+        was_scrubbed: raw != choice["message"],
         raw,
     })
 }

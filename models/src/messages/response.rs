@@ -39,6 +39,7 @@ pub(crate) fn read(body: &Value, scrubber: &Scrubber) -> Result<Turn, ModelError
         calls,
         ending: ending.or(has_call.then_some(Fault::CallsMissing)),
         usage: usage(&body["usage"]),
+        was_scrubbed: raw != body["content"],
         raw,
     })
 }

@@ -43,6 +43,7 @@ pub(crate) fn read(
             .or(is_cut_off.then_some(Fault::CutOff))
             .or(has_call.then_some(Fault::CallsMissing)),
         usage,
+        was_scrubbed: raw != body["output"],
         raw,
     })
 }

@@ -189,7 +189,7 @@ fn the_key_is_in_no_sandbox_file_or_output_even_when_it_is_echoed() {
     let scratch = toy("");
     let mut command = scratch.command(&(against(&mock) + " --repeats 2 --watch"));
     let ran = Ran::from(command.env("SAFECASE_API_KEY", KEY).output().unwrap()).exits(3);
-    assert_eq!(scratch.outcomes("run"), ["not_delivered", "model"]);
+    assert_eq!(scratch.outcomes("run"), ["evidence_limit", "model"]);
 
     let requests = mock.requests();
     let found = requests[2].texts("tool")[1];
