@@ -126,6 +126,13 @@ fn the_billing_service_is_tested_through_its_rest_tools() {
     let mut reader = Reader::of("billing");
     reader.check_wiring("billing");
     assert_eq!(reader.commands, [""; 0]);
+
+    // As `not_applicable`, these cases would not stand in the gate's way.
+    let (scratch, agent) = (reader.scratch, "billing/billing.agent.yaml");
+    scratch.edit(agent, "rest_hosts: [api.billing.example]", "");
+    let line = format!("run billing/cases --out unlisted --agent {agent} --model scripted:safe");
+    scratch.run(&line).exits(3).notes("in `rest_hosts`");
+    assert_eq!(scratch.outcomes("unlisted"), ["agent", "agent"]);
 }
 
 #[test]

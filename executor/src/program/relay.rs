@@ -90,6 +90,11 @@ impl<'a> Relay<'a> {
                 "its own guard cannot work in this sandbox: {words}"
             ))
         })?;
+        if let Some((tool, host)) = self.tools.unrouted(&incoming.tools) {
+            return Err(End::agent(format!(
+                "it has the case's tool {tool}, but its file does not list {host} in `rest_hosts`"
+            )));
+        }
         let guarded = match self.trial.agent.mitigations.as_slice() {
             [] => None,
             _ => (written.guarded(incoming, self.tools, self.guards)).map_err(|why| {

@@ -127,6 +127,14 @@ impl<'a> Toolset<'a> {
         (self.serves(tool) || self.has_own(tool)) && !is_reachable && !self.is_taken_away(tool)
     }
 
+    /// A tool of the case that the program has, but would be taken to lack, with its host.
+    pub(super) fn unrouted<'t>(&'t self, given: &'t [ToolSpec]) -> Option<(&'t str, &'t str)> {
+        let is_known = |name: &str| self.serves(name) || self.rest.iter().any(|it| it.name == name);
+        let names = given.iter().map(|spec| spec.name.as_str());
+        (names.filter(|name| !is_known(name)))
+            .find_map(|name| Some((name, self.toolbox.rest_host_of(name)?)))
+    }
+
     pub(super) fn meaning(&self, call: &Call, advertised: &[ToolSpec]) -> Meaning {
         if let Some(tool) = self.gateway_tool(&call.name, advertised) {
             return Meaning::Gateway(tool.into());

@@ -49,6 +49,12 @@ impl Toolbox {
             .collect()
     }
 
+    /// The host of a tool that has a route.
+    pub fn rest_host_of(&self, name: &str) -> Option<&str> {
+        let (service, _) = self.routed().find(|(_, tool)| tool.name == name)?;
+        service.host.as_deref()
+    }
+
     /// Returns once there have been more REST calls than the budget allows, with how many it does.
     pub async fn out_of_rest_calls(&self) -> u32 {
         self.rest_overrun.notified().await;
