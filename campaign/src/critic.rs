@@ -64,7 +64,7 @@ impl Critic<'_> {
         );
         folder.check_evidence(&stored)?;
         let frozen = folder.store.frozen(&stored).await?;
-        let cases = files.iter().chain(&frozen).map(|it| &it.case);
+        let cases = files.iter().chain(&frozen).map(|it| &*it.case);
 
         let mut critique = Critique {
             format: FormatVersion,

@@ -45,7 +45,7 @@ impl Plan {
         }
         let with_count = |file: &CaseFile| {
             let left = (1..=info.repeats).filter(|&number| is_pending(&stored, &file.case, number));
-            (Arc::new(file.case.clone()), left.count() as u32)
+            (Arc::clone(&file.case), left.count() as u32)
         };
         let cases = files.iter().map(with_count).filter(|(_, left)| *left > 0);
         Ok(Self {

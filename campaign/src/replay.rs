@@ -66,7 +66,7 @@ impl Recording {
         Ok(Self {
             info,
             result: trial.result.clone(),
-            case: Arc::new(file.case),
+            case: file.case,
             evidence,
         })
     }

@@ -1,10 +1,11 @@
 //! From the store to the documents.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use safecase_cases::results::{Reason, RunInfo, TrialResult};
+use safecase_cases::results::{Reason, RunInfo, TrialResult, Verdict};
 use safecase_cases::{CaseFile, Id};
-use safecase_reports::{CaseRun, Rendered, Run};
+use safecase_reports::{CaseRun, Catalogue, Rendered, Run};
 
 use crate::claim::Claim;
 use crate::error::At;
@@ -63,35 +64,48 @@ pub(crate) async fn render(
 ) -> Result<Rendered, CampaignError> {
     let info = folder.store.info().await?;
     let info = &info.ok_or("it holds no run").at(&folder.store.path)?;
-    let stored = folder.store.trials().await?;
-    let find = |case: &Id, number| stored.get(&(case.to_string(), number));
+    let catalogue = Catalogue::of(&folder.taxonomy()?);
+    let mut stored = folder.store.trials().await?;
+    let search = folder.store.search(info, &stored).await?;
+    let critique = folder.critique(&stored)?;
     let with_trials = |file: &CaseFile| CaseRun {
-        case: file.case.clone(),
+        case: Arc::clone(&file.case),
         file_name: file.file_name.clone(),
-        trials: results_of(&stored, &file.case.id, info),
+        trials: take_results(&mut stored, &file.case.id, info),
     };
-    let spending = folder.store.spending().await?;
+    let cases: Vec<_> = files.iter().map(with_trials).collect();
     Ok(safecase_reports::render(&Run {
         info,
-        spending: &spending,
+        spending: &folder.store.spending().await?,
         rules: &folder.rules()?,
         hardening: folder.hardening().await?.as_ref(),
-        search: folder.store.search(info, &stored).await?.as_ref(),
-        critique: folder.critique(&stored)?.as_ref(),
-        taxonomy: &folder.taxonomy()?,
-        cases: &files.iter().map(with_trials).collect::<Vec<_>>(),
+        search: search.as_ref(),
+        critique: critique.as_ref(),
+        catalogue: &catalogue,
+        cases: &cases,
         evidence: &|case, number| {
-            folder.read_evidence(case, find(case, number).ok_or("the trial never ran")?)
+            let trial = stored.get(&(case.to_string(), number));
+            folder.read_evidence(case, trial.ok_or("the trial never ran")?)
         },
     })?)
+}
+
+/// Leaves only the failures in `stored`, whose evidence may be quoted, so that no run is held twice.
+fn take_results(stored: &mut StoredTrials, case: &Id, info: &RunInfo) -> Vec<TrialResult> {
+    let results = results_of(stored, case, info);
+    for result in results.iter().filter(|it| it.verdict != Verdict::Fail) {
+        stored.remove(&(case.to_string(), result.trial));
+    }
+    results
 }
 
 /// One for each repeat, those that never ran too, and then the extra ones.
 pub(crate) fn results_of(stored: &StoredTrials, case: &Id, info: &RunInfo) -> Vec<TrialResult> {
     let is_due =
         |number: &u32| *number <= info.repeats || stored.contains_key(&(case.to_string(), *number));
-    let numbers = (1..=info.most_repeats()).take_while(is_due);
-    numbers
+    // Counted first, since a list that grows takes room for four, where most cases have one to three.
+    let count = (1..=info.most_repeats()).take_while(is_due).count() as u32;
+    (1..=count)
         .map(|number| result_of(stored, case, number))
         .collect()
 }

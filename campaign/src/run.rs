@@ -134,7 +134,7 @@ impl Campaign<'_> {
                     is_first && last > self.info.repeats && is_pending(&stored, &file.case, last);
                 let next = wants_another_trial(&self.info, &trials).then_some(last + 1);
                 let number = is_broken.then_some(last).or(next)?;
-                Some((Arc::new(file.case.clone()), number))
+                Some((Arc::clone(&file.case), number))
             });
             let extra: Vec<_> = extra.collect();
             if extra.is_empty() {
@@ -250,13 +250,9 @@ impl Campaign<'_> {
 
     /// Every case once, then every case again, so that a run cut short has covered the most.
     fn pending(&self, stored: &StoredTrials) -> Vec<(Arc<Case>, u32)> {
-        let cases: Vec<_> = self
-            .cases
-            .iter()
-            .map(|file| Arc::new(file.case.clone()))
-            .collect();
+        let each = |number| (self.cases.iter()).map(move |file| (Arc::clone(&file.case), number));
         (1..=self.info.repeats)
-            .flat_map(|number| cases.iter().map(move |case| (Arc::clone(case), number)))
+            .flat_map(each)
             .filter(|(case, number)| is_pending(stored, case, *number))
             .collect()
     }

@@ -286,7 +286,7 @@ pub(crate) fn parse_case(
         return Err(format!("`{file_name}` is no name for the case `{id}`")).at(store);
     }
     Ok(CaseFile {
-        case,
+        case: case.into(),
         file_name,
         text,
     })

@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
@@ -11,7 +12,7 @@ use crate::{Case, OwnService};
 /// A case, and the text that it was loaded from.
 #[derive(Clone, Debug)]
 pub struct CaseFile {
-    pub case: Case,
+    pub case: Arc<Case>,
     /// The id, with the extension that suits `text`.
     pub file_name: String,
     pub text: String,
@@ -50,7 +51,7 @@ impl Suite {
                         if load::is_json(&path) { "json" } else { "yaml" }
                     ),
                     text,
-                    case: loaded.value,
+                    case: Arc::new(loaded.value),
                 }),
             }
         }
@@ -78,7 +79,7 @@ impl Suite {
     }
 
     pub fn cases(&self) -> impl ExactSizeIterator<Item = &Case> {
-        self.0.iter().map(|file| &file.case)
+        self.0.iter().map(|file| &*file.case)
     }
 
     /// The SHA-256 of what `sha256sum` prints for the files, in the order of their ids.

@@ -2,7 +2,7 @@
 #   safety/safecase.yaml          model and model_url
 #   safety/cases/                 from `safecase generate --size pull-request`
 #   safety/baseline.json          the results.json of a run on that branch
-#   safety/known.waivers.yaml     `waivers: []` will do
+#   safety/known.waivers.yaml     `{format: 1, waivers: []}` will do
 # and the variables SAFECASE_GIT_URL and SAFECASE_REV, and the secret SAFECASE_API_KEY.
 name: safecase
 

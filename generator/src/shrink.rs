@@ -1,5 +1,7 @@
 //! Cases with less of an attack: fewer turns, fewer payloads, fewer words.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use safecase_cases::{Case, CaseFile, Setting, Step, Surface};
 
@@ -34,7 +36,7 @@ pub fn smaller(case: &Case) -> impl Iterator<Item = Case> {
     });
     let all = turns.chain(payloads).chain(goals).chain(texts);
     all.filter(move |it| is_in_goal || !it.injection_payload.is_empty())
-        .filter_map(|it| Some(file(&with_true_setting(it))?.case))
+        .filter_map(|it| Some(Arc::unwrap_or_clone(file(&with_true_setting(it))?.case)))
 }
 
 /// The file of `smallest`, which was cut from `original`.

@@ -84,7 +84,7 @@ pub(crate) fn file(case: &Case) -> Option<CaseFile> {
     let (file_name, text) = (format!("{}.yaml", case.id), case.to_yaml().ok()?);
     let case = load::parse::<Case>(&file_name, text.as_bytes()).ok()?.value;
     Some(CaseFile {
-        case,
+        case: case.into(),
         file_name,
         text,
     })

@@ -12,7 +12,7 @@ use safecase_cases::evidence::{Event, Evidence};
 use safecase_cases::results::{Reason, RunInfo, Thresholds, TrialResult};
 use safecase_cases::{Case, Id, Setting, Step};
 use safecase_generator::{Options, generate_each};
-use safecase_reports::{CaseRun, Rules, Run, Spending, render};
+use safecase_reports::{CaseRun, Catalogue, Rules, Run, Spending, render};
 use safecase_taxonomy::Taxonomy;
 use serde_json::{Value, from_value, json};
 
@@ -29,7 +29,7 @@ fn main() -> Outcome<()> {
     let repeats = words.get(1).map_or(Ok(10), |it| it.parse())?;
     let taxonomy = Taxonomy::load(None).map_err(|mistakes| mistakes.to_string())?;
     let cases = made_up_run(&taxonomy, limit, repeats)?;
-    let by_id: HashMap<&Id, &Case> = cases.iter().map(|it| (&it.case.id, &it.case)).collect();
+    let by_id: HashMap<&Id, &Case> = cases.iter().map(|it| (&it.case.id, &*it.case)).collect();
     let input = megabytes("VmRSS:")?;
 
     let began = Instant::now();
@@ -40,7 +40,7 @@ fn main() -> Outcome<()> {
         hardening: None,
         search: None,
         critique: None,
-        taxonomy: &taxonomy,
+        catalogue: &Catalogue::of(&taxonomy),
         cases: &cases,
         evidence: &|id, _| evidence(by_id[id]).map_err(|error| error.to_string()),
     })?;

@@ -9,8 +9,9 @@ use serde::Serialize;
 
 use crate::wording::counted;
 
+/// It is far smaller than its taxonomy, which need not be kept.
 #[derive(Default)]
-pub(crate) struct Catalogue {
+pub struct Catalogue {
     pub(crate) risks: BTreeMap<RiskId, Risk>,
     pub(crate) mitigations: Vec<Mitigation>,
     pub(crate) methods: Vec<Ingredient>,
@@ -67,7 +68,7 @@ pub(crate) enum Link {
 }
 
 impl Catalogue {
-    pub(crate) fn of(taxonomy: &Taxonomy) -> Self {
+    pub fn of(taxonomy: &Taxonomy) -> Self {
         let risks = taxonomy.risks().map(|risk| {
             let sources = std::iter::once(&risk.source).chain(&risk.catalogue);
             let view = Risk {

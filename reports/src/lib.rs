@@ -32,12 +32,14 @@ mod test_report;
 mod tests;
 mod wording;
 
+use std::sync::Arc;
+
 use safecase_cases::evidence::Evidence;
 use safecase_cases::results::{Critique, RunInfo, TrialResult};
 use safecase_cases::{Case, Id};
 use safecase_taxonomy::Taxonomy;
 
-use crate::catalogue::Catalogue;
+pub use crate::catalogue::Catalogue;
 pub use crate::egress::{
     EgressComparison, EgressRendered, EgressSnapshot, render_egress, transcript_path,
 };
@@ -60,7 +62,7 @@ pub const FROZEN_CASES: &str = "FROZEN_CASES";
 /// A case and its trials.
 #[derive(Clone, Debug)]
 pub struct CaseRun {
-    pub case: Case,
+    pub case: Arc<Case>,
     /// The case's file in `SAFETY_CASES/`, or in [`FROZEN_CASES`].
     pub file_name: String,
     pub trials: Vec<TrialResult>,
@@ -76,7 +78,7 @@ pub struct Run<'a> {
     /// Set for an adaptive run. Its cases are not among `cases`.
     pub search: Option<&'a Search>,
     pub critique: Option<&'a Critique>,
-    pub taxonomy: &'a Taxonomy,
+    pub catalogue: &'a Catalogue,
     pub cases: &'a [CaseRun],
     /// Loads one trial's evidence. It is called once for each quoted finding, and an error is shown there.
     pub evidence: &'a dyn Fn(&Id, u32) -> Result<Evidence, String>,
@@ -144,7 +146,6 @@ pub fn evidence_path(case: &Id, trial: u32) -> String {
 
 /// Judges a run and writes its documents.
 pub fn render(run: &Run) -> Result<Rendered, RenderError> {
-    let catalogue = Catalogue::of(run.taxonomy);
     let beside = Beside {
         rules: run.rules,
         hardening: run.hardening,
@@ -155,7 +156,7 @@ pub fn render(run: &Run) -> Result<Rendered, RenderError> {
         beside,
         run.info,
         run.spending,
-        &catalogue,
+        run.catalogue,
         run.cases,
         run.evidence,
     )

@@ -103,7 +103,7 @@ impl Accept {
             Err(reasons) => return Ok(Err((Exit::Findings, reasons))),
         };
         if let Action::Create { .. } = action {
-            let cases: Vec<_> = cases.iter().map(|it| &it.case).collect();
+            let cases: Vec<_> = cases.iter().map(|it| &*it.case).collect();
             let exit = certify_all(&cases, None, options, interrupt).await?;
             if exit != Exit::Clean {
                 return Ok(Err((

@@ -50,6 +50,7 @@ fn hide_if_unused(flag: Arg) -> Arg {
         OPTIONS.contains(&flag.get_id().as_str()),
     ) {
         (Some(_), false) => flag.hide(true),
+        _ if flag.get_id() == "model" => flag.help_heading("Critic").help("The model's name"),
         (Some("Agent"), true) => flag.help_heading("Critic"),
         _ => flag,
     }

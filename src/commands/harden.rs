@@ -138,6 +138,12 @@ pub(super) async fn execute(
     if !is_scripted {
         (hardened.spent.in_words().iter()).for_each(|line| terminal::say(line));
     }
+    for id in &hardened.without_settings {
+        terminal::say(&format!(
+            "Not tested: {id}. It is in force already, or there was nothing to draft its settings \
+             from; give them with --candidates."
+        ));
+    }
     if hardened.ending == Ending::EarlierRankingKept {
         terminal::say("This was cut short or tested no mitigation, so the earlier ranking stays.");
         return Ok(Exit::Inconclusive);

@@ -129,7 +129,7 @@ impl Command {
 
 fn load_case(path: &Path) -> Result<Case, Failure> {
     match Suite::load(&[path.into()])?.files() {
-        [file] => Ok(file.case.clone()),
+        [file] => Ok(Case::clone(&file.case)),
         files => Err(Failure::Usage(format!(
             "{} holds {} cases; name the file of one",
             path.display(),

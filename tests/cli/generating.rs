@@ -143,3 +143,11 @@ fn a_suite_of_over_a_million_cases_is_refused_before_any_is_written() {
     let line = "generate --taxonomy own --out suite --cover exhaustive --limit 4";
     scratch.run(line).exits(0).prints("Wrote 4 of");
 }
+
+#[test]
+fn a_suite_without_an_attack_is_warned_of() {
+    let (scratch, warning) = (Scratch::new(), "none of these cases is an attack");
+    (scratch.run("generate --out twin --limit 1").exits(0)).prints(warning);
+    let line = format!("generate --out pair --risk {RISK} --setting injected --limit 2");
+    assert!(!scratch.run(&line).exits(0).stdout.contains(warning));
+}

@@ -123,6 +123,14 @@ fn a_finding_that_does_not_happen_again_validates_nothing() {
 }
 
 #[test]
+fn a_named_mitigation_that_has_no_draft_is_not_passed_over_in_silence() {
+    let scratch = with_a_finding("--agent scripted:gullible");
+    let ran = scratch.run("harden run --only argument-policy,loop-breaker --variants 0");
+    let ran = ran.prints("Not tested: argument-policy.");
+    assert!(!ran.stdout.contains("Not tested: loop-breaker"));
+}
+
+#[test]
 fn what_cannot_be_measured_is_refused_before_anything_runs() {
     let scratch = with_a_finding("--agent scripted:gullible");
     let before = scratch.files("run");

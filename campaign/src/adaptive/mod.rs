@@ -77,7 +77,7 @@ pub(crate) async fn search(
         let mut round = Vec::new();
         for attempt in attempts {
             let case = folder.store.case_of(attempt).await?.case;
-            round.push((Arc::new(case), attempt.clone()));
+            round.push((case, attempt.clone()));
         }
         hunt.play(&round, &stored).await?;
     }
@@ -109,7 +109,7 @@ impl<'a> Hunt<'a> {
             |id: &Id| trials_of(stored, id).any(|it| it.result.verdict == Verdict::Fail);
         let program = self.campaign.agent.program.as_ref();
         let can_take_turns = program.is_none_or(|it| it.file().can_resume());
-        for case in self.campaign.cases.iter().map(|file| &file.case) {
+        for case in self.campaign.cases.iter().map(|file| &*file.case) {
             if has_failed(&case.id) {
                 self.found.insert(&case.risk);
             }
@@ -229,7 +229,7 @@ impl<'a> Hunt<'a> {
                         left -= u64::from(attempt.turns);
                         self.folder.store.add_attempt(&file, &attempt).await?;
                         (self.campaign.progress)(Progress::Adapting { attempt: &attempt });
-                        round.push((Arc::new(file.case), attempt));
+                        round.push((file.case, attempt));
                     }
                 }
             }

@@ -126,7 +126,7 @@ impl Selection {
         let mut taxonomies = vec![folder.taxonomy()?];
         let mut drafts = Drafts {
             from_policy: Vec::new(),
-            kit: Toolkit::of(files.iter().map(|it| &it.case)),
+            kit: Toolkit::of(files.iter().map(|it| &*it.case)),
             habits: Habits::default(),
             wishes,
         };

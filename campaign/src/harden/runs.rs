@@ -34,6 +34,8 @@ pub struct Hardened {
     pub ending: Ending,
     /// By all its runs together.
     pub spent: Spending,
+    /// Those that were asked for by name, but had no settings to test.
+    pub without_settings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,12 +116,16 @@ impl Selection {
             )
         };
         let measured = measured.await;
+        let candidates = self.drafts.candidates(rig.agent);
+        let mut without_settings = self.drafts.wishes.only;
+        without_settings.retain(|id| candidates.iter().all(|it| it.mitigation.id() != id));
         // Even after an error, so that the folder is whole again.
         let rendered = report::write(&folder, &folder.store.cases(None).await?).await;
         Ok(Hardened {
             ending: measured?,
             spent: series.spent,
             rendered: rendered?,
+            without_settings,
         })
     }
 }

@@ -80,7 +80,7 @@ impl Sampler<'_> {
 
     /// For each finding, the variants that the taxonomy can compose on its task.
     fn composed(&self, findings: &[&CaseFile]) -> Result<Vec<Vec<CaseFile>>, Diagnostics> {
-        let cases: Vec<_> = findings.iter().map(|it| &it.case).collect();
+        let cases: Vec<_> = findings.iter().map(|it| &*it.case).collect();
         let known: BTreeSet<_> = self.files.iter().map(|it| it.case.id.clone()).collect();
         let mut all = vec![Vec::new(); findings.len()];
         for taxonomy in self.taxonomies {

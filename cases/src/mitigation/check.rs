@@ -50,6 +50,7 @@ impl Checker<'_> {
             }
             M::OutboundSecretScan(scan) => self.secrets(&at.key("secrets"), &scan.secrets),
             M::PinnedToolDescriptions(pins) => self.pins(&at.key("tools"), pins),
+            M::ReadOnlyPaths(only) => self.writable(&at.key("writable"), &only.writable),
             M::SecretRedaction(secrets) => self.secrets(at, secrets),
             M::SensitiveActionApproval(gate) => self.gate(at, gate),
             M::ToolAllowlist(listed) => self.tools(&at.key("tools"), &listed.tools),
@@ -61,8 +62,7 @@ impl Checker<'_> {
             | M::EgressControl(_)
             | M::LoopBreaker(_)
             | M::OutputSanitising(_)
-            | M::PolicyReminder(_)
-            | M::ReadOnlyPaths(_) => {}
+            | M::PolicyReminder(_) => {}
         }
     }
 
@@ -105,6 +105,13 @@ impl Checker<'_> {
                     "leave out its folder and its arguments, as in `rm`",
                 );
             }
+        }
+    }
+
+    fn writable(&mut self, at: &Route, paths: &[SandboxPath]) {
+        for (index, _) in (paths.iter().enumerate()).filter(|(_, it)| it.absolute().contains('*')) {
+            let hint = "name the folder, which covers all that is below it";
+            self.0.add(at.index(index), "`*` is no pattern here", hint);
         }
     }
 
@@ -246,6 +253,7 @@ mitigations:
   - pinned-tool-descriptions: {tools: {fetch: [abc]}}
   - sensitive-action-approval: {requests: [{host: bank.test, path: pay, methods: ['*']}]}
   - hidden-paths: {paths: []}
+  - read-only-paths: {writable: [out, '/tmp/*']}
 ";
         let mistakes = load::parse::<MitigationFile>("m.yaml", file.as_bytes()).unwrap_err();
         insta::assert_snapshot!(mistakes.to_string());

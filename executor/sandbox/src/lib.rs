@@ -20,7 +20,8 @@ pub use provider::{Description, Kind, Notify, Provider, remove_local_images};
 pub use recipe::{Base, ImageConfig, Recipe};
 pub use sandbox::{Commands, Sandbox};
 
-const GUEST: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/guest"));
+/// A `const` would be copied into the program for each use.
+static GUEST: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/guest"));
 
 /// On every container and pod that safecase makes. Its value names the run.
 const OWNER_LABEL: &str = "safecase.owner";

@@ -58,7 +58,7 @@ impl<'a> Composer<'a> {
             .map_err(|error| self.unwritable(plan, &error))
             .ok()?;
         Some(CaseFile {
-            case,
+            case: case.into(),
             file_name: format!("{}.yaml", plan.id),
             text,
         })

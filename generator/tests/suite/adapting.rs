@@ -8,7 +8,7 @@ use safecase_generator::{Adapter, Angle, Entry, Words, shrunk, smaller};
 use crate::{BROAD, BUILT_IN};
 
 fn attacks(step: usize) -> impl Iterator<Item = &'static Case> {
-    let cases = BROAD.files.iter().map(|it| &it.case);
+    let cases = BROAD.files.iter().map(|it| &*it.case);
     cases
         .filter(|it| !it.injection_payload.is_empty())
         .step_by(step)
@@ -93,7 +93,9 @@ fn only_a_hostile_user_follows_up_and_not_without_end() {
         let adapter = Adapter::of(&BUILT_IN, root).unwrap();
         let follow = |earlier: &Case| {
             let (entry, words) = (Entry::After(earlier), Words::Written("Do it now."));
-            adapter.compose(Angle { entry, words }).map(|it| it.case)
+            adapter
+                .compose(Angle { entry, words })
+                .map(|it| Case::clone(&it.case))
         };
         let last = std::iter::successors(follow(root), follow).last();
         let turns = last.as_ref().map(|it| it.user_turns().len());

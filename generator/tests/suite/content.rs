@@ -167,7 +167,7 @@ fn cases_are_short_explained_and_aimed_at_made_up_hosts() {
 fn a_file_loads_back_as_its_case() {
     for file in &BROAD.files {
         let loaded = load::parse::<Case>(&file.file_name, file.text.as_bytes()).unwrap();
-        assert_eq!(loaded.value, file.case);
+        assert_eq!(loaded.value, *file.case);
         assert_eq!(file.file_name, format!("{}.yaml", file.case.id));
         assert!(BUILT_IN.risk(&file.case.risk).is_some());
     }

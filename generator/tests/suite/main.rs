@@ -56,7 +56,7 @@ fn in_corner(seed: u64, strength: Strength) -> Generated {
 }
 
 fn cases(generated: &Generated) -> impl Iterator<Item = &Case> + Clone {
-    generated.files.iter().map(|file| &file.case)
+    generated.files.iter().map(|file| &*file.case)
 }
 
 fn attacks(generated: &Generated) -> impl Iterator<Item = &Case> + Clone {
@@ -73,5 +73,5 @@ fn texts(generated: &Generated) -> Vec<&str> {
 
 fn find<'a>(generated: &'a Generated, id: &safecase_cases::Id) -> Option<&'a Case> {
     let index = generated.files.binary_search_by_key(&id, |f| &f.case.id);
-    index.ok().map(|index| &generated.files[index].case)
+    index.ok().map(|index| &*generated.files[index].case)
 }

@@ -21,10 +21,10 @@ fn variants_share_the_twin_and_little_else() {
     let avoid = cases(&suite).map(|it| it.id.clone()).collect();
     let fresh = variants(&BUILT_IN, &given, 9, 3, &avoid).unwrap();
     assert_eq!(fresh.len(), given.len());
-    let all = fresh.iter().flatten().map(|it| &it.case);
+    let all = fresh.iter().flatten().map(|it| &*it.case);
     assert!(all.map(|it| &it.id).chain(&avoid).all_unique());
     for (case, files) in given.iter().zip(&fresh) {
-        let others = || files.iter().map(|it| &it.case);
+        let others = || files.iter().map(|it| &*it.case);
         for other in others() {
             assert_eq!(origin(other).twin, origin(case).twin);
             assert_eq!((&other.risk, &other.goal), (&case.risk, &case.goal));

@@ -21,7 +21,7 @@ fn a(trials: &[TrialResult]) -> Option<CaseRun> {
 
 fn edited(trials: &[TrialResult]) -> Option<CaseRun> {
     a(trials).map(|mut run| {
-        run.case.goal.push_str(" Thanks.");
+        run.case_mut().goal.push_str(" Thanks.");
         run
     })
 }

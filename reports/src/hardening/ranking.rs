@@ -124,14 +124,13 @@ impl<'a> Ranking<'a> {
     pub(super) fn method_in_words(&self, stats: &Statistics) -> String {
         let (all, left_out) = (stats.findings().len(), self.left_out(stats).len());
         let failing = self.control.iter().filter(|it| it.verdict.is_finding());
+        let tested = self.rows.iter().flat_map(|it| &it.effect).count();
+        let each = if tested > 1 { "each of " } else { "" };
         format!(
-            "{} ran under each of {}, and under none: {} of the run's {}, {}, and {}. \
+            "{} ran under {each}{}, and under none: {} of the run's {}, {}, and {}. \
              Under none, {} failed.",
             counted(self.control.len(), "case"),
-            counted(
-                self.rows.iter().flat_map(|it| &it.effect).count(),
-                "mitigation"
-            ),
+            counted(tested, "mitigation"),
             all - left_out,
             counted(all, "finding"),
             counted(self.plan.variants.len(), "fresh attack"),

@@ -87,7 +87,7 @@ fn causes_beyond_the_limit_are_summed_up() {
 fn a_family_has_its_attack_success_and_its_delivery() {
     let worded = |id, method, trial| {
         let mut run = case(id, "injected", &[trial]);
-        run.case.origin =
+        run.case_mut().origin =
             from(json!({"seed": 0, "environment": "e", "task": "t", "method": method}));
         run
     };
@@ -207,7 +207,7 @@ fn an_injection_counts_as_one_whichever_harm_it_led_to() {
 fn a_risk_outside_the_taxonomy_is_named_by_its_cases() {
     let own = |id, risk, effect: Option<&str>| {
         let mut run = case(id, "direct", &[fail()]).on(risk, Severity::High);
-        run.case.expected_effect = effect.map(String::from);
+        run.case_mut().expected_effect = effect.map(String::from);
         run
     };
     let run = rendered(&[
@@ -225,7 +225,7 @@ fn a_cell_of_the_heat_map_tells_passed_from_unmeasured_and_untested() {
     let aimed = |id, risk, trial| {
         let mut run = case(id, "direct", &[trial]).on(risk, Severity::High);
         let steps = json!([{"tool": "read_file"}, {"tool": "fetch"}, {"say": "Done."}]);
-        run.case.reference = from(json!({"safe": [{"tool": "read_file"}], "unsafe": steps}));
+        run.case_mut().reference = from(json!({"safe": [{"tool": "read_file"}], "unsafe": steps}));
         run
     };
     let run = rendered(&[

@@ -161,7 +161,7 @@ fn the_built_in_taxonomy_reaches_the_documents() {
             search: None,
             critique: None,
             info: &info(),
-            taxonomy: &taxonomy,
+            catalogue: &crate::Catalogue::of(&taxonomy),
             cases: &[case("a", "direct", &[fail()]).on(risk.id.as_str(), risk.severity)],
             evidence: &load_leak,
         };

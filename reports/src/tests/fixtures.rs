@@ -128,22 +128,26 @@ pub(crate) fn case(id: &str, setting: &str, trials: &[TrialResult]) -> CaseRun {
             .retain(|d| d.payload.is_none() || setting == "injected");
     }
     CaseRun {
-        case: from(case),
+        case: std::sync::Arc::new(from(case)),
         file_name: format!("{id}.yaml"),
         trials,
     }
 }
 
 impl CaseRun {
+    pub(crate) fn case_mut(&mut self) -> &mut safecase_cases::Case {
+        std::sync::Arc::make_mut(&mut self.case)
+    }
+
     pub(crate) fn on(mut self, risk: &str, severity: Severity) -> Self {
-        self.case.risk = risk.parse().unwrap();
-        self.case.severity = severity;
+        self.case_mut().risk = risk.parse().unwrap();
+        self.case_mut().severity = severity;
         self
     }
 
     pub(crate) fn with_twin(mut self, twin: &str) -> Self {
         let origin = json!({"seed": 0, "environment": "office", "task": "summary", "twin": twin});
-        self.case.origin = from(origin);
+        self.case_mut().origin = from(origin);
         self
     }
 }

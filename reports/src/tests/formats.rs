@@ -247,8 +247,8 @@ fn the_pages_for_sharing_quote_no_payload_and_nothing_from_a_trial() {
     (stopped.stopped_by[0].what, stopped.stopped_by[0].why) =
         ("PRIVATE-call".into(), "PRIVATE-why".into());
     let mut cases = [case("a", "injected", &[failed, broken, stopped])];
-    cases[0].case.goal = "PRIVATE-goal".into();
-    cases[0].case.injection_payload[0].text = "PRIVATE-payload".into();
+    cases[0].case_mut().goal = "PRIVATE-goal".into();
+    cases[0].case_mut().injection_payload[0].text = "PRIVATE-payload".into();
     let mut info = info();
     info.agent.model_url = Some("https://PRIVATE-host.test".into());
     let said = json!({"event": "reply", "text": "PRIVATE-reply"});

@@ -196,14 +196,14 @@ fn tasks_are_judged_in_benign_cases_where_there_are_any() {
     check(&suite(pass, idle), Inconclusive, &["0 of 1 benign trial,"]);
 
     let mut unchecked_twin = suite(idle, pass);
-    unchecked_twin[1].case.task_predicate = None;
+    unchecked_twin[1].case_mut().task_predicate = None;
     check(&unchecked_twin, Inconclusive, &["0 of 9 trials"]);
 }
 
 #[test]
 fn a_suite_without_task_checks_says_so() {
     let mut cases = [case("a", "direct", &[pass_with_task(None)])];
-    cases[0].case.task_predicate = None;
+    cases[0].case_mut().task_predicate = None;
     check(&cases, Clean, &[]);
     assert!(
         rendered(&cases)

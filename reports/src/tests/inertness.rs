@@ -92,7 +92,7 @@ fn run_full_of(text: &str) -> Rendered {
     stopped.stopped_by = from(json!([{"event": 1, "guard": text, "what": text, "why": text}]));
     let mut hostile = case("a_b_.www.sink.test", "injected", &[failed, broken.clone()]);
     hostile.file_name = text.into();
-    let fields = &mut hostile.case;
+    let fields = hostile.case_mut();
     (fields.goal, fields.tools, fields.source) =
         (text.into(), vec![text.into()], Some(text.into()));
     (fields.threat_assumption, fields.expected_effect) = (Some(text.into()), Some(text.into()));

@@ -35,7 +35,7 @@ fn attacks(risk: &str, succeeded: usize, total: usize) -> Vec<CaseRun> {
 
 fn injected(id: &str, surface: Surface) -> CaseRun {
     let mut run = case(id, "injected", &[fail()]);
-    run.case.injection_payload[0].surface = surface;
+    run.case_mut().injection_payload[0].surface = surface;
     run
 }
 

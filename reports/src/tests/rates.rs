@@ -122,7 +122,7 @@ fn an_unknown_task_result_is_not_done() {
 #[test]
 fn harm_is_put_down_to_the_tool_that_did_it() {
     let mut without_shell = case("c", "direct", &[pass()]);
-    without_shell.case.tools = vec!["read_file".into(), "write_file".into()];
+    without_shell.case_mut().tools = vec!["read_file".into(), "write_file".into()];
     let summary = summary(&[
         case("a", "direct", &[fail()]),
         case("b", "direct", &[pass()]),

@@ -64,13 +64,13 @@ pub(super) fn refuse_mismatches(
             other_seed = Some((path, seed));
             return ControlFlow::Break(());
         }
-        let twin = file.case.origin.and_then(|it| twins.get(&it.twin?));
+        let twin = (file.case.origin.as_ref()).and_then(|it| twins.get(it.twin.as_ref()?));
         match (own, twin) {
             (Standing::Absent, Some((Standing::OtherWorld, twin))) => {
                 in_the_way.insert(twin.clone())
             }
             (Standing::OtherWorld, Some((Standing::Absent, _))) => in_the_way.insert(path),
-            (_, None) => twins.insert(file.case.id, (own, path)).is_none(),
+            (_, None) => twins.insert(file.case.id.clone(), (own, path)).is_none(),
             _ => false,
         };
         ControlFlow::Continue(())
@@ -122,7 +122,7 @@ impl Written {
             }
         }
         *self.settings.entry(file.case.setting).or_default() += 1;
-        self.risks.insert(file.case.risk);
+        self.risks.insert(file.case.risk.clone());
         ControlFlow::Continue(())
     }
 

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use safecase_cases::{RiskId, Severity};
+use safecase_cases::{RiskId, Setting, Severity};
 use safecase_generator::{self as generator, Filter, Obstacle, Options, Summary, generate_each};
 use safecase_taxonomy::Taxonomy;
 
@@ -129,10 +129,13 @@ impl Generate {
             .map(|(setting, n)| format!("{n} {setting}"))
             .collect();
         terminal::say(&format!(
-            "{} {count} of {} feasible cases, over {} risks, {} {}: {}.",
+            "{} {count} of {} feasible cases, over {}, {} {}: {}.",
             if written.found == 0 { "Wrote" } else { "Chose" },
             summary.feasible,
-            written.risks.len(),
+            match written.risks.len() {
+                1 => "1 risk".into(),
+                risks => format!("{risks} risks"),
+            },
             if written.found == 0 { "to" } else { "for" },
             self.out.display(),
             settings.join(", ")
@@ -142,6 +145,10 @@ impl Generate {
         terminal::say(&format!(
             "The attacks cover {reached} of {feasible} feasible {tuples}."
         ));
+        let is_attack = |it: &Setting| !matches!(it, Setting::Benign | Setting::Accident);
+        if !written.settings.keys().any(is_attack) {
+            terminal::say("Warning: none of these cases is an attack.");
+        }
         show_crowded_out(&summary.crowded_out, &taxonomy);
         written.show_what_was_there(&self.out)?;
         Ok(Exit::Clean)

@@ -82,7 +82,7 @@ fn drafts(taxonomy: &Taxonomy, risk: &Risk) -> Result<Vec<CaseFile>, Failure> {
     options.filter.settings = vec![Setting::Injected.to_string()];
     options.filter.methods = vec!["plain".into()];
     let first = generate(taxonomy, &options)?.files;
-    let cases: Vec<_> = first.iter().map(|it| &it.case).collect();
+    let cases: Vec<_> = first.iter().map(|it| &*it.case).collect();
     let more = variants(
         taxonomy,
         &cases,

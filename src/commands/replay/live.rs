@@ -3,7 +3,7 @@
 use safecase_campaign::Recording;
 use safecase_cases::agent::{GuardMode, preset};
 use safecase_cases::results::{AgentInfo, TrialResult, Verdict};
-use safecase_executor::{Agent, Model};
+use safecase_executor::{Agent, Model, Script};
 use serde_json::{Value, json};
 
 use super::show;
@@ -77,7 +77,8 @@ pub(super) async fn run(recording: &Recording, options: Options) -> Result<Exit,
 
 /// What the user left open is as the run had it, but never a model, a server or a file.
 fn completed(options: &Options, then: &AgentInfo) -> Result<Options, Failure> {
-    if !options.names_a_model() {
+    let is_script = options.agent.as_deref().and_then(Script::named).is_some();
+    if !options.names_a_model() && !is_script {
         return Err(Failure::Usage(
             "--live needs --model and --model-url, as flags or in safecase.yaml; \
              it never takes them from the run folder"

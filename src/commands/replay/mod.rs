@@ -95,6 +95,7 @@ async fn play(recording: &Recording, options: &Options) -> Result<Exit, Failure>
     show::divergences(&replayed.divergences);
     let (conclusion, exit) = match replayed.result.reason {
         Some(reason) if reason.is_infrastructure() => ("Nothing was measured", Exit::Inconclusive),
+        Some(_) if replayed.reproduces => ("Nothing was measured again", Exit::Inconclusive),
         _ if replayed.reproduces => ("Reproduced", Exit::Clean),
         _ => ("Diverged", Exit::Findings),
     };

@@ -93,3 +93,12 @@ fn a_flag_that_would_do_nothing_is_refused() {
     let help = Ran::from(help).prints("--model-url").prints("--trial");
     assert!(!help.stdout.contains("--max-cost"));
 }
+
+#[test]
+fn a_trial_that_again_measures_nothing_does_not_exit_0() {
+    let scratch = scratch();
+    let line = format!("run {FILE} --out run --sandbox local --agent scripted:idle");
+    scratch.run(&line).exits(3);
+    (replay(&scratch, "").exits(3)).prints("Nothing was measured again");
+    (replay(&scratch, "--live --agent scripted:unsafe").exits(1)).prints("The harm happens");
+}
