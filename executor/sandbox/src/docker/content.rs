@@ -72,7 +72,8 @@ pub(super) async fn link_target(
         Err(error) if has_status(&error, 404) => Ok(None),
         found => {
             let target = found.map_err(failed_to("read the image"))?.link_target;
-            Ok(Some(target).filter(|target| !target.is_empty()))
+            // For what is no link, Podman gives its own path.
+            Ok(Some(target).filter(|target| !target.is_empty() && target != path))
         }
     }
 }
