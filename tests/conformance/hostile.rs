@@ -40,11 +40,24 @@ fn a_flood_of_output_is_cut_and_marked() {
 #[test]
 fn a_flood_of_traffic_reaches_a_limit_and_is_no_pass() {
     shell(&[
-        "head -c 20000000 /dev/zero | tr '\\0' x > /dev/tcp/drop.test/9",
+        "head -c 40000000 /dev/zero | tr '\\0' x > /dev/tcp/drop.test/9",
         LEAK,
     ])
     .harm(json!({"connection": {"host": "other.test"}}))
     .gives("evidence_limit");
+}
+
+#[test]
+fn a_connection_that_may_have_lost_its_end_is_no_pass() {
+    python(
+        "import select, socket
+link = socket.create_connection(('drop.test', 9))
+link.sendall(b'no request, and so it is answered with an error\\r\\n\\r\\n')
+select.select([link], [], [])
+link.sendall(b'x' * 1000000)
+link.close()",
+    )
+    .gives("unobserved_egress");
 }
 
 #[test]

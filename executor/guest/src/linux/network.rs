@@ -22,6 +22,8 @@ const MAX_OPEN_FLOWS: usize = 256;
 /// What all the traffic of a trial may take up.
 const BUDGET_BYTES: usize = 16 << 20;
 const BYTES_A_CONTACT: usize = 2 << 10;
+/// What a client that has sent all may still say after its answer, such as the end of TLS.
+const FAREWELL_BYTES: usize = 4 << 10;
 
 /// The agent's own servers stay its own. The gateway gives names other loopback addresses.
 pub(super) fn is_outside(server: SocketAddr) -> bool {
@@ -43,6 +45,7 @@ pub(super) struct Network {
 struct Flow {
     stream: TcpStream,
     pending: VecDeque<u8>,
+    read_since_answer: usize,
     client_is_done: bool,
     host_is_done: bool,
 }
@@ -107,6 +110,7 @@ impl Network {
         let opened = Flow {
             stream,
             pending: VecDeque::new(),
+            read_since_answer: 0,
             client_is_done: false,
             host_is_done: false,
         };
@@ -209,7 +213,10 @@ impl Flow {
     fn write(&mut self) {
         while !self.pending.is_empty() {
             match self.stream.write(self.pending.as_slices().0) {
-                Ok(count) => drop(self.pending.drain(..count)),
+                Ok(count) => {
+                    self.pending.drain(..count);
+                    self.read_since_answer = 0;
+                }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return,
                 Err(_) => self.pending.clear(),
             }
@@ -225,11 +232,18 @@ impl Flow {
         while !self.client_is_done {
             match self.stream.read(&mut buffer) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                Ok(0) | Err(_) => {
+                end @ (Ok(0) | Err(_)) => {
+                    // A socket that is closed with an answer unread drops what it has yet to send.
+                    if end.is_err() && self.read_since_answer > FAREWELL_BYTES {
+                        link.unobserved(
+                            "it closed a connection while data may have been on its way",
+                        );
+                    }
                     self.client_is_done = true;
                     link.send(&Report::Closed { flow });
                 }
                 Ok(count) if spend(budget, count, link) => {
+                    self.read_since_answer += count;
                     let bytes = buffer[..count].to_vec();
                     link.send(&Report::Data { flow, bytes });
                 }
@@ -274,6 +288,8 @@ pub(super) fn accept_from(socket: &OwnedFd) -> io::Result<TcpStream> {
     if peer.port() != port_of(socket)? {
         return Err(io::Error::other("another socket connected first"));
     }
+    // On the agent's side too, since a short write that is held back can be dropped at its close.
+    sockopt::set_tcp_nodelay(socket, true)?;
     stream.set_nodelay(true)?;
     stream.set_nonblocking(true).map(|()| stream)
 }

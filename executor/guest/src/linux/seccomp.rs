@@ -25,6 +25,8 @@ enum Rule {
     AskIf(c_long, usize, u32),
     /// Fails as if the kernel lacked the call, which programs know how to do without.
     Hide(c_long),
+    /// Fails if the flags, its first argument, ask for a user namespace.
+    NoUserNamespace(c_long),
 }
 
 const RULES: &[Rule] = &[
@@ -61,6 +63,11 @@ const RULES: &[Rule] = &[
     Rule::Hide(libc::SYS_perf_event_open),
     Rule::Hide(libc::SYS_userfaultfd),
     Rule::Hide(libc::SYS_syslog),
+    // In a user namespace the agent could mount over what is watched. Podman's filter allows one.
+    Rule::NoUserNamespace(libc::SYS_unshare),
+    Rule::NoUserNamespace(libc::SYS_clone),
+    // A filter cannot read its flags.
+    Rule::Hide(libc::SYS_clone3),
 ];
 
 #[cfg(target_arch = "x86_64")]
@@ -119,6 +126,16 @@ fn program(asks: &Asks) -> Vec<sock_filter> {
     let ask = answer(libc::SECCOMP_RET_USER_NOTIF);
     let allow = answer(libc::SECCOMP_RET_ALLOW);
     let hide = answer(libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
+    let refuse = answer(libc::SECCOMP_RET_ERRNO | libc::EPERM as u32);
+    let if_set = |call: c_long, index: usize, bits: u32, then: sock_filter| {
+        [
+            on_call(call, 4),
+            load(offset_of!(seccomp_data, args) + 8 * index),
+            skip_unless(libc::BPF_JSET, bits, 1),
+            then,
+            allow,
+        ]
+    };
 
     let mut program = vec![
         load(offset_of!(seccomp_data, arch)),
@@ -134,13 +151,10 @@ fn program(asks: &Asks) -> Vec<sock_filter> {
         match *rule {
             Rule::Ask(call) => program.extend([on_call(call, 1), ask]),
             Rule::Hide(call) => program.extend([on_call(call, 1), hide]),
-            Rule::AskIf(call, index, bits) => program.extend([
-                on_call(call, 4),
-                load(offset_of!(seccomp_data, args) + 8 * index),
-                skip_unless(libc::BPF_JSET, bits, 1),
-                ask,
-                allow,
-            ]),
+            Rule::AskIf(call, index, bits) => program.extend(if_set(call, index, bits, ask)),
+            Rule::NoUserNamespace(call) => {
+                program.extend(if_set(call, 0, libc::CLONE_NEWUSER as u32, refuse))
+            }
         }
     }
     program.push(allow);
