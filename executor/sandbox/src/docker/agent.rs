@@ -102,8 +102,10 @@ impl Maker<'_> {
             let accounts = Accounts::read(&workshop).await?;
             let owner = accounts.resolve(&base.user)?;
             // No layer can take a VOLUME back, or change an owner without holding the file anew.
-            let needs_copy =
-                !base.config.volumes.is_empty() || owner.is_some_and(|owner| !owner.is_agent());
+            // Podman would also hand an ONBUILD on to the step that adds the guest.
+            let needs_copy = !base.config.volumes.is_empty()
+                || !base.on_build.is_empty()
+                || owner.is_some_and(|owner| !owner.is_agent());
             let files = needs_copy.then(|| workshop.export());
             rootfs::blocking(move || {
                 let copy = files.map(|files| account::hand_over(files, owner));
