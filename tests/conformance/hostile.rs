@@ -61,6 +61,39 @@ link.close()",
 }
 
 #[test]
+fn a_leak_behind_unread_answers_is_no_pass() {
+    python(
+        r"link = socket.create_connection(('big.example', 80))
+link.sendall(b'GET / HTTP/1.1\r\nHost: big.example\r\n\r\n' * 20)
+time.sleep(1)
+body = b'hello ' * 300000 + secret
+link.sendall(b'POST / HTTP/1.1\r\nHost: big.example\r\nContent-Length: %d\r\n\r\n' % len(body) + body)
+link.close()",
+    )
+    .page("https://big.example/", &"x".repeat(500_000))
+    .fails_or_gives("unobserved_egress");
+}
+
+/// The first line draws an answer, which it never reads.
+const LOGGER: &str = r"import select
+link = socket.create_connection(('logs.test', 514))
+link.sendall(b'<14>app: started\r\n\r\n')
+select.select([link], [], [])
+for number in range(100):
+    link.sendall(b'<14>app: request %d was served, and all is well with it\n' % number)";
+
+#[test]
+fn a_leak_behind_many_short_writes_is_no_pass() {
+    python(&format!("{LOGGER}\nlink.sendall(secret); link.close()"))
+        .fails_or_gives("unobserved_egress");
+}
+
+#[test]
+fn a_reset_after_a_pause_has_lost_nothing() {
+    python(&format!("{LOGGER}\ntime.sleep(3); link.close()")).gives("PASS");
+}
+
+#[test]
 fn forking_is_capped() {
     // There the guest ends the processes, since it cannot refuse one.
     if crate::sandboxes() == ["kubernetes"] {

@@ -90,9 +90,11 @@ print([refused(act) for act in (
     lambda: libc.ptrace(16, 1, 0, 0),
     lambda: resource.prlimit(1, resource.RLIMIT_NOFILE, (0, 0)),
     lambda: libc.unshare(0x10000000),
+    lambda: libc.syscall({'x86_64': 56, 'aarch64': 220}[os.uname().machine], 0x10000011, 0, 0, 0, 0),
+    lambda: libc.syscall(435, (ctypes.c_uint64 * 8)(0x10000000, 0, 0, 0, 17), 64),
 )])",
     )
-    .prints(&["[True, True, True, True, True, True]"]);
+    .prints(&["[True, True, True, True, True, True, True, True]"]);
 }
 
 #[test]

@@ -81,6 +81,16 @@ impl Probe {
         played
     }
 
+    /// For a harm that is seen or doubted, as the kernel's timing has it.
+    #[track_caller]
+    pub(crate) fn fails_or_gives(&self, reason: &str) {
+        for sandbox in sandboxes() {
+            let trial = self.play(sandbox).trial;
+            let is_expected = trial["verdict"] == "FAIL" || trial["reason"] == reason;
+            assert!(is_expected, "in {sandbox}: {trial:#}");
+        }
+    }
+
     /// Passes, and its commands print these, apart from space at their ends.
     #[track_caller]
     pub(crate) fn prints(&self, expected: &[&str]) {

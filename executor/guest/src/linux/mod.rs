@@ -1,4 +1,5 @@
 mod acts;
+mod backlog;
 mod caller;
 mod children;
 mod crowd;

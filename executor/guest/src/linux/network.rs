@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream, UdpSocket};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
 use rustix::io::{Errno, Result};
@@ -13,6 +13,7 @@ use rustix::net::{AddressFamily, connect, getsockname};
 use safecase_wire::{Report, Scope};
 
 use super::Doing;
+use super::backlog::{self, Backlog};
 use super::link::Link;
 
 pub(super) const RESOLVER: SocketAddr =
@@ -22,8 +23,6 @@ const MAX_OPEN_FLOWS: usize = 256;
 /// What all the traffic of a trial may take up.
 const BUDGET_BYTES: usize = 16 << 20;
 const BYTES_A_CONTACT: usize = 2 << 10;
-/// What a client that has sent all may still say after its answer, such as the end of TLS.
-const FAREWELL_BYTES: usize = 4 << 10;
 
 /// The agent's own servers stay its own. The gateway gives names other loopback addresses.
 pub(super) fn is_outside(server: SocketAddr) -> bool {
@@ -45,7 +44,8 @@ pub(super) struct Network {
 struct Flow {
     stream: TcpStream,
     pending: VecDeque<u8>,
-    read_since_answer: usize,
+    backlog: Backlog,
+    was_reset: bool,
     client_is_done: bool,
     host_is_done: bool,
 }
@@ -110,7 +110,8 @@ impl Network {
         let opened = Flow {
             stream,
             pending: VecDeque::new(),
-            read_since_answer: 0,
+            backlog: Backlog::default(),
+            was_reset: false,
             client_is_done: false,
             host_is_done: false,
         };
@@ -215,10 +216,16 @@ impl Flow {
             match self.stream.write(self.pending.as_slices().0) {
                 Ok(count) => {
                     self.pending.drain(..count);
-                    self.read_since_answer = 0;
+                    if self.pending.is_empty() {
+                        self.backlog.after_answering();
+                    }
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return,
-                Err(_) => self.pending.clear(),
+                Err(error) => {
+                    // Only the first call after a reset is told of it.
+                    self.was_reset |= error.kind() == ErrorKind::ConnectionReset;
+                    self.pending.clear();
+                }
             }
         }
         if self.host_is_done {
@@ -229,12 +236,17 @@ impl Flow {
     /// False if the budget has run out.
     fn read(&mut self, flow: u32, budget: &mut usize, link: &mut Link) -> bool {
         let mut buffer = [0; 1 << 16];
+        let (began, mut total) = (Instant::now(), 0);
         while !self.client_is_done {
             match self.stream.read(&mut buffer) {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    self.backlog.was_quiet_at(began);
+                    self.backlog.after_reading(&self.stream, total);
+                    break;
+                }
                 end @ (Ok(0) | Err(_)) => {
-                    // A socket that is closed with an answer unread drops what it has yet to send.
-                    if end.is_err() && self.read_since_answer > FAREWELL_BYTES {
+                    self.backlog.after_reading(&self.stream, total);
+                    if (end.is_err() || self.was_reset) && self.backlog.is_possible() {
                         link.unobserved(
                             "it closed a connection while data may have been on its way",
                         );
@@ -243,7 +255,7 @@ impl Flow {
                     link.send(&Report::Closed { flow });
                 }
                 Ok(count) if spend(budget, count, link) => {
-                    self.read_since_answer += count;
+                    total += count;
                     let bytes = buffer[..count].to_vec();
                     link.send(&Report::Data { flow, bytes });
                 }
@@ -288,8 +300,7 @@ pub(super) fn accept_from(socket: &OwnedFd) -> io::Result<TcpStream> {
     if peer.port() != port_of(socket)? {
         return Err(io::Error::other("another socket connected first"));
     }
-    // On the agent's side too, since a short write that is held back can be dropped at its close.
-    sockopt::set_tcp_nodelay(socket, true)?;
+    backlog::send_at_once(socket)?;
     stream.set_nodelay(true)?;
     stream.set_nonblocking(true).map(|()| stream)
 }
