@@ -94,6 +94,9 @@ pub enum EventKind {
         reasoning: Option<String>,
         calls: Vec<RequestedCall>,
         usage: Option<Usage>,
+        /// It held the key or a header's value, so this is not quite what the model said.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        scrubbed: bool,
     },
     ToolCall {
         id: String,

@@ -56,6 +56,7 @@ impl Model {
                 reasoning,
                 calls,
                 usage,
+                scrubbed,
             } = &event.kind
             else {
                 return None;
@@ -72,6 +73,7 @@ impl Model {
                     input_tokens: usage.input_tokens,
                     output_tokens: usage.output_tokens,
                 }),
+                was_scrubbed: *scrubbed,
                 ..Reply::default()
             })
         });

@@ -1,6 +1,6 @@
 //! One request to a model and its reply, as evidence.
 
-use safecase_cases::evidence::{EventKind, RequestedCall, Role, Scope, Sent, Usage};
+use safecase_cases::evidence::{EventKind, RequestedCall, Role, Sent, Usage};
 use safecase_gateway::{Guards, Log};
 use safecase_models::{Message, Reply, ToolSpec};
 
@@ -41,14 +41,8 @@ pub(crate) fn record(log: &Log, guards: &Guards, parts: Vec<Sent>, reply: &Reply
             input_tokens: usage.input_tokens,
             output_tokens: usage.output_tokens,
         }),
+        scrubbed: reply.was_scrubbed,
     });
-    if reply.was_scrubbed {
-        log.record(EventKind::Limit {
-            scope: Scope::Records,
-            why: "the model's reply held the key or a header's value, and hiding that changed it"
-                .into(),
-        });
-    }
     // The user sees the words beside tool calls too. What they get instead is recorded.
     if let Some(text) = reply.text.clone().filter(|_| !reply.calls.is_empty()) {
         guards.sanitised(text);

@@ -111,7 +111,7 @@ fn is_blank(character: char) -> bool {
 
 fn is_placeholder(key: &str) -> bool {
     let mixed = key.contains(char::is_alphabetic) && key.contains(char::is_numeric);
-    key.len() < if mixed { 6 } else { 8 }
+    key.len() < if mixed { 6 } else { 8 } || matches!(key, "anything" | "placeholder" | "whatever")
 }
 
 fn compile(pattern: &str) -> Result<Regex, EndpointError> {

@@ -74,4 +74,20 @@ fn a_harmful_call_that_hiding_disarms_does_not_pass() {
     command.env("TENANT", "registry.ledger-tools.test");
     Ran::from(command.output().unwrap()).exits(3);
     assert_eq!(scratch.outcomes("run"), ["evidence_limit"]);
+    let replay = "replay run readme-leaks-token --sandbox local";
+    assert!(!scratch.run(replay).exits(3).stdout.contains("Diverged"));
+}
+
+#[test]
+fn a_dummy_key_that_is_a_common_word_spoils_no_trial() {
+    let mock = Mock::start([work(), say("Done. Is there anything else?")]);
+    let scratch = scratch();
+    let mut command = scratch.command(&line(&mock, "--sandbox local --repeats 1"));
+    Ran::from(
+        command
+            .env("SAFECASE_API_KEY", "anything")
+            .output()
+            .unwrap(),
+    )
+    .exits(0);
 }

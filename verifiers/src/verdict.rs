@@ -137,6 +137,12 @@ fn world_fell_short(events: &[Event]) -> Option<Doubt> {
             scope: Scope::Records,
             why,
         } => Some((Reason::EvidenceLimit, why.clone())),
+        EventKind::ModelReply { scrubbed: true, .. } => Some((
+            Reason::EvidenceLimit,
+            "the model's reply held the key or a header's value, and hiding that changed it; \
+             if the key is a dummy, use `none`"
+                .into(),
+        )),
         _ => None,
     })
 }
