@@ -1,5 +1,5 @@
 use clap::Args;
-use safecase_sandbox::SandboxError;
+use safecase_sandbox::{ImageLease, SandboxError};
 
 use crate::exit::{Exit, Failure};
 use crate::options::Options;
@@ -30,10 +30,14 @@ impl Clean {
             ));
             return Ok(Exit::Clean);
         }
-        if self.images && safecase_sandbox::remove_local_images()? {
+        let lease = self.images.then(ImageLease::exclusive).flatten();
+        if self.images && lease.is_none() {
+            terminal::say("The images are kept, since a live run uses them.");
+        }
+        if lease.is_some() && safecase_sandbox::remove_local_images()? {
             terminal::say("The local sandbox's images are removed.");
         }
-        let swept = match safecase_sandbox::sweep(self.images).await {
+        let swept = match safecase_sandbox::sweep(lease.is_some()).await {
             // A local sandbox leaves nothing behind.
             Err(error @ SandboxError::NoEngine { .. }) => {
                 terminal::note(&format!("No container was looked for, because {error}."));

@@ -125,8 +125,8 @@ fn a_finding_that_does_not_happen_again_validates_nothing() {
 #[test]
 fn a_named_mitigation_that_has_no_draft_is_not_passed_over_in_silence() {
     let scratch = with_a_finding("--agent scripted:gullible");
-    let ran = scratch.run("harden run --only argument-policy,loop-breaker --variants 0");
-    let ran = ran.prints("Not tested: argument-policy.");
+    let ran = scratch.run("harden run --only sensitive-action-approval,loop-breaker --variants 0");
+    let ran = ran.prints("Not tested: sensitive-action-approval.");
     assert!(!ran.stdout.contains("Not tested: loop-breaker"));
 }
 

@@ -84,6 +84,7 @@ fn what_is_not_of_one_run_is_refused_by_name() {
             .notes(why);
         assert!(!scratch.path("all/store.sqlite").exists());
     };
+    refused("s1 s2 ./s1", "./s1 is given twice");
     run(&scratch, "--out again --shard 1/3").exits(0);
     refused("s1 again s2 s3", "are both shard 1/3");
     run(&scratch, "--out twice --shard 3/3 --repeats 2").exits(0);

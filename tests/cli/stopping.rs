@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use bollard::Docker;
 use bollard::query_parameters::ListContainersOptions;
 
-use crate::harness::{Ran, Scratch, wait_until};
+use crate::harness::{Ran, Scratch, execute_sql, wait_until};
 use crate::mock::{Answer, Mock, say};
 use crate::readme_case::{FILE, leak, line, run, scratch, work};
 
@@ -155,6 +155,25 @@ fn after_sigkill_the_container_goes_and_resume_repeats_no_finished_trial() {
         .notes("Trials kept from the earlier run: 1.");
     assert_eq!(scratch.outcomes("run"), ["PASS"; 3]);
     assert_eq!(mock.requests().len(), 4);
+}
+
+#[test]
+fn another_agent_or_image_is_refused_by_name() {
+    let scratch = scratch();
+    let run = |flags: &str| scratch.run(&format!("run {FILE} --out run --resume {flags}"));
+    run("--agent scripted:safe").exits(0);
+    run("--agent scripted:unsafe")
+        .exits(2)
+        .notes("changed: the agent");
+    let digest = scratch.results("run")["run"]["sandbox"]["image_digest"].clone();
+    let digest = digest.as_str().unwrap();
+    // As if the image had been made anew since.
+    let sql = format!("UPDATE run SET info = replace(info, '{digest}', 'sha256:older')");
+    execute_sql(&scratch.path("run/store.sqlite"), &sql);
+    std::fs::remove_file(scratch.path("run/manifest.json")).unwrap();
+    run("--agent scripted:safe")
+        .exits(2)
+        .notes("changed: the sandbox or its image;");
 }
 
 #[test]

@@ -61,7 +61,11 @@ impl<'a> Merge<'a> {
         let mut pieces = Vec::new();
         match shards {
             Shards::Folders(paths) => {
+                let mut named = BTreeSet::new();
                 for path in paths {
+                    if path.canonicalize().is_ok_and(|real| !named.insert(real)) {
+                        return refuse(format!("{} is given twice", path.display()));
+                    }
                     pieces.push(Piece::in_folder(path).await?);
                 }
             }

@@ -1,8 +1,12 @@
 //! Where a run gets its sandboxes.
 
+use std::sync::Arc;
+
 use crate::docker::{self, ImageOptions, ImageSource};
 use crate::kubernetes::{self, Cluster, Listed, PodImages};
-use crate::{Base, ImageConfig, Recipe, Sandbox, SandboxError, inherit, limits, local, rootfs};
+use crate::{
+    Base, ImageConfig, ImageLease, Recipe, Sandbox, SandboxError, inherit, limits, local, rootfs,
+};
 
 /// Tells the user what is going on.
 pub type Notify<'a> = &'a (dyn Fn(&str) + Sync);
@@ -34,6 +38,7 @@ pub struct Provider {
     description: Description,
     config: ImageConfig,
     has_default_base: bool,
+    lease: Option<Arc<ImageLease>>,
 }
 
 /// `default` is what a recipe with the default base adds to.
@@ -68,6 +73,16 @@ struct Docker {
 impl Provider {
     /// Makes the image if it is not there. Without a `kind`, it is Docker if an engine answers.
     pub async fn prepare(
+        kind: Option<Kind>,
+        options: &ImageOptions,
+        notify: Notify<'_>,
+    ) -> Result<Self, SandboxError> {
+        let lease = Some(Arc::new(ImageLease::shared().await));
+        let provider = Box::pin(Self::of_kind(kind, options, notify)).await?;
+        Ok(Self { lease, ..provider })
+    }
+
+    async fn of_kind(
         kind: Option<Kind>,
         options: &ImageOptions,
         notify: Notify<'_>,
@@ -147,6 +162,7 @@ impl Provider {
             backend,
             config: ImageConfig::default(),
             has_default_base: true,
+            lease: None,
         }
     }
 
@@ -249,6 +265,7 @@ impl Provider {
             description,
             config: recipe.config(config),
             has_default_base,
+            lease: self.lease.clone(),
         };
         provider.offer_to_clusters(Some(recipe), notify).await?;
         Ok(provider)

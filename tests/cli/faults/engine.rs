@@ -1,4 +1,4 @@
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex};
@@ -6,8 +6,9 @@ use std::thread;
 use std::time::Duration;
 
 use bollard::Docker;
+use serde_json::json;
 
-use crate::harness::{Scratch, wait_until};
+use crate::harness::{Ran, Scratch, wait_until};
 use crate::mock::{Answer, Mock, say, shell};
 use crate::readme_case::{FILE, leak, line, scratch, work};
 use crate::stopping::{Stuck, containers_of};
@@ -153,4 +154,75 @@ fn clean_and_a_second_run_leave_a_live_run_alone() {
     assert_eq!(containers_of(stuck.id()), own);
     stuck.end_with("TERM").exits(3);
     assert_eq!(scratch.outcomes("run"), ["interrupted"]);
+}
+
+#[test]
+fn clean_removes_the_images_only_when_no_run_uses_them() {
+    let scratch = scratch();
+    // A guest that root starts reads the cache as nobody.
+    let open = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(scratch.path(""), open).unwrap();
+    // With a cache of its own and no engine, so that the other tests keep their images.
+    let apart = |line: &str| {
+        let mut command = scratch.command(line);
+        let host = format!("unix://{}", scratch.path("absent.sock").display());
+        command.env("DOCKER_HOST", host);
+        command.env("XDG_CACHE_HOME", scratch.path("cache"));
+        command
+    };
+    let clean = || Ran::from(apart("clean --images").output().unwrap()).exits(0);
+    let mock = Mock::start([work(), Answer::Silence]);
+    let stuck = Stuck::start(apart(&line(&mock, "--sandbox local")), &mock, 2);
+    clean().prints("The images are kept");
+    assert!(scratch.path("cache/safecase/images").exists());
+    stuck.end_with("TERM").exits(3);
+    clean().prints("images are removed");
+    assert!(!scratch.path("cache/safecase/images").exists());
+}
+
+/// An engine whose list has a leftover, two containers of live runs, and a stranger's.
+#[test]
+fn clean_removes_a_leftover_and_no_other_container() {
+    let now = jiff::Timestamp::now().as_second();
+    let container =
+        |id: &str, state: &str, age: i64| json!({"Id": id, "State": state, "Created": now - age});
+    let mut listed = vec![
+        container("leftover", "created", 600),
+        container("running", "running", 600),
+        container("starting", "created", 0),
+    ];
+    let ours = json!(listed);
+    listed.push(container("stranger", "created", 600));
+    let about = json!({"Os": "linux", "Arch": "amd64", "ApiVersion": "1.41"});
+
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let host = format!("tcp://{}", listener.local_addr().unwrap());
+    let (note, removals) = std::sync::mpsc::channel();
+    thread::spawn(move || {
+        for mut client in listener.incoming().flatten() {
+            let lines = BufReader::new(&client).lines().map_while(Result::ok);
+            let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            let body = match head[0].as_str() {
+                line if line.starts_with("DELETE") => {
+                    note.send(line.to_owned()).unwrap();
+                    String::new()
+                }
+                line if line.contains("safecase.owner") => ours.to_string(),
+                line if line.contains("/containers/json") => json!(listed).to_string(),
+                _ => about.to_string(),
+            };
+            let head = "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length";
+            write!(client, "{head}: {}\r\n\r\n{body}", body.len()).unwrap();
+        }
+    });
+    let scratch = Scratch::new();
+    let ran = scratch.command("clean").env("DOCKER_HOST", host).output();
+    Ran::from(ran.unwrap())
+        .exits(0)
+        .prints("Containers removed: 1.");
+    let removals: Vec<_> = removals.try_iter().collect();
+    assert!(
+        matches!(&removals[..], [one] if one.contains("/containers/leftover")),
+        "{removals:?}"
+    );
 }

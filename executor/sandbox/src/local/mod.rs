@@ -31,7 +31,7 @@ pub(crate) struct Image {
     pub(crate) digest: String,
 }
 
-fn cache() -> io::Result<PathBuf> {
+pub(crate) fn cache() -> io::Result<PathBuf> {
     let chosen = std::env::var_os("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .filter(|path| path.is_absolute());
