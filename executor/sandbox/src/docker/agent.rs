@@ -3,6 +3,7 @@
 use bollard::query_parameters::BuildImageOptions;
 
 use super::account::{self, Accounts};
+use super::engine::Make;
 use super::image::{self, BASE_NAME};
 use super::store::{self, find, just_made};
 use super::workshop::{self, Job, Workshop};
@@ -102,9 +103,9 @@ impl Maker<'_> {
             let accounts = Accounts::read(&workshop).await?;
             let owner = accounts.resolve(&base.user)?;
             // No layer can take a VOLUME back, or change an owner without holding the file anew.
-            // Podman would also hand an ONBUILD on to the step that adds the guest.
+            // Podman does not show an ONBUILD, and would run it in the step that adds the guest.
             let needs_copy = !base.config.volumes.is_empty()
-                || !base.on_build.is_empty()
+                || self.engine.make == Make::Podman
                 || owner.is_some_and(|owner| !owner.is_agent());
             let files = needs_copy.then(|| workshop.export());
             rootfs::blocking(move || {

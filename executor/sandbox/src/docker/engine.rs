@@ -13,7 +13,7 @@ use crate::SandboxError;
 const DEFAULT_HOST: &str = "unix:///var/run/docker.sock";
 const GREETING_TIME: Duration = Duration::from_secs(15);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Make {
     Docker,
     Podman,

@@ -23,7 +23,6 @@ pub(crate) struct Image {
     pub(crate) config: ImageConfig,
     pub(super) user: String,
     pub(super) platform: String,
-    pub(super) on_build: Vec<String>,
     /// What [`import`] was told of it.
     pub(super) content: Option<String>,
 }
@@ -137,7 +136,6 @@ pub(super) async fn find(engine: &Engine, name: &str) -> Result<Option<Image>, S
         content: found.comment,
         user: config.user.take().unwrap_or_default(),
         platform: platform(found.os, found.architecture),
-        on_build: config.on_build.take().unwrap_or_default(),
         config: read_config(config),
     }))
 }

@@ -48,9 +48,11 @@ pub(crate) struct Bench {
 
 impl Bench {
     pub(crate) async fn new(kind: Kind, name: &str) -> Self {
+        // A test with a folder of its own must not find what its last run made.
+        let cache = std::env::var(SCRATCH).unwrap_or(env!("CARGO_TARGET_TMPDIR").into());
         let options = ImageOptions {
             source: ImageSource::Host,
-            cache: Some(env!("CARGO_TARGET_TMPDIR").into()),
+            cache: Some(cache.into()),
             ..Default::default()
         };
         let provider = Provider::prepare(Some(kind), &options, &|_| {}).await;
